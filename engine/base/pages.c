@@ -8,11 +8,14 @@ bool pages_grow(Pages *pages, size_t size) {
     char *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED)
         return false;
+    /* The old pages move there uncopied. ThreadSanitizer needs the place to come from mmap. */
+    if (pages->size &&
+        mremap(pages->data, pages->size, size, MREMAP_MAYMOVE | MREMAP_FIXED, data) == MAP_FAILED) {
+        munmap(data, size);
+        return false;
+    }
     if (size >= HUGE_PAGE)
         madvise(data, size, MADV_HUGEPAGE);
-    if (pages->size)
-        memcpy(data, pages->data, pages->size);
-    pages_free(pages);
     *pages = (Pages){data, size};
     return true;
 }
