@@ -223,7 +223,8 @@ struct riffle_job {
     /* Emits pairs for one record. Default: the record as it is, so a table comes out sorted. */
     void (*map)(riffle_task *task, const riffle_record *record);
     /* Folds `value` into the one held for its key, before the shuffle. It may change `held` in
-     * place and return that, or return other bytes. The order of folds must not matter. */
+     * place and return that, or return other bytes. Either value may be the result of earlier
+     * folds, and the order of folds must not matter. */
     riffle_bytes (*combine)(riffle_task *task, char *held, size_t held_size, riffle_bytes value);
     /* From 0 to reducers - 1. */
     int (*partition)(riffle_task *task, riffle_bytes key, int reducers);

@@ -94,11 +94,13 @@ static inline unsigned bit_width(uint64_t number) {
     return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
 }
 
+enum { COPIED_AT_ONCE = 32 };
+
 /* Copies in whole vectors, so both sides need padding, and what follows `to + size` is lost. */
 ALWAYS_INLINE void copy_padded(char *to, const char *from, size_t size) {
-    memcpy(to, from, 32);
-    for (size_t done = 32; done < size; done += 32)
-        memcpy(to + done, from + done, 32);
+    memcpy(to, from, COPIED_AT_ONCE);
+    for (size_t done = COPIED_AT_ONCE; done < size; done += COPIED_AT_ONCE)
+        memcpy(to + done, from + done, COPIED_AT_ONCE);
 }
 
 /* Copies to padded room. Keys and values are mostly too short to be worth a call to memcpy. */

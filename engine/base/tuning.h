@@ -81,6 +81,8 @@ enum {
     SHELF_LOAD = 8,
     CACHED_SHELF_LOAD = 4,
     LARGEST_COMBINER = 1 << 30, /* its offsets are 32 bits wide */
+    MERGED_SHELVES = 512,       /* in a slice of all the workers' tables */
+    MERGED_AHEAD = 32,          /* entries prefetched for each table: some shelves' worth */
 
     /* A reducer hands its output on in chunks of about this size. */
     OUTPUT_CHUNK = 256 << 10,

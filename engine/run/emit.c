@@ -106,6 +106,7 @@ ALWAYS_INLINE void count_emitted(riffle_task *task, size_t records, size_t bytes
 }
 
 static void fold(riffle_task *task, const Bytes *keys, const Bytes *values, size_t count) {
+    task->counters[COMBINE_INPUT_RECORDS] += count;
     if (count && !combiner_fold_many(&task->mapper.combiner, keys, values, count))
         error_memory(&task->error);
 }
@@ -118,16 +119,18 @@ static void settle_combiner(riffle_task *task) {
     fold(task, queue->keys, queue->values, count);
 }
 
+void emit_folded(riffle_task *task, Bytes key, Bytes value) {
+    stage(task, key, true, value);
+    task->lent_count = 0;
+    task->counters[COMBINE_OUTPUT_RECORDS]++;
+}
+
 static void empty_combiner(riffle_task *task) {
     Combiner *combiner = &task->mapper.combiner;
     settle_combiner(task);
     Bytes key, value;
-    for (size_t cursor = 0; task_is_well(task) && combiner_next(combiner, &cursor, &key, &value);) {
-        stage(task, key, true, value);
-        task->lent_count = 0;
-    }
-    task->counters[COMBINE_INPUT_RECORDS] += combiner->folded;
-    task->counters[COMBINE_OUTPUT_RECORDS] += combiner->count;
+    for (size_t cursor = 0; task_is_well(task) && combiner_next(combiner, &cursor, &key, &value);)
+        emit_folded(task, key, value);
     combiner_clear(combiner);
 }
 

@@ -8,6 +8,8 @@
 /* Adds a batch to the worker's next run, which emit_store ends. */
 void emit_batch(riffle_task *task, const Batch *batch);
 void emit_store(riffle_task *task, const char *records);
+/* Stages a pair that leaves a combiner. Its key is padded. */
+void emit_folded(riffle_task *task, Bytes key, Bytes value);
 /* Sends what is staged, and with `all` what the combiner holds too. */
 void emit_flush(riffle_task *task, bool all);
 /* The frames that have not been sent yet, which last until the next emit. */

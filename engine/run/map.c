@@ -2,6 +2,7 @@
 
 #include "run/buckets.h"
 #include "run/emit.h"
+#include "run/leftovers.h"
 #include "run/records.h"
 #include "run/rejects.h"
 #include "run/results.h"
@@ -92,18 +93,6 @@ static void map_tasks(void *context, size_t worker) {
         pass->input_done = true;
 }
 
-/* What is left in a worker's combiner goes out as part of its last task. */
-static bool empty_combiner(void *context, size_t item, size_t worker, Error *error) {
-    (void)worker;
-    riffle_task *task = &((Pass *)context)->tasks[item];
-    if (task->mapper.combiner.count && task_open(task)) {
-        emit_flush(task, true);
-        task_publish(task);
-    }
-    *error = task->error;
-    return task_is_well(task);
-}
-
 bool map_run(Pass *pass, Error *error) {
     riffle_run *run = pass->run;
     size_t tasks = expected_tasks(pass);
@@ -119,7 +108,5 @@ bool map_run(Pass *pass, Error *error) {
         if (!shuffle_spill(&pass->shuffle, error))
             return false;
     }
-    return run_is_well(run) &&
-           (!pass->combining || (buckets_from_combiners(pass, error) &&
-                                 parallel_for(crew, crew.workers, empty_combiner, pass, error)));
+    return run_is_well(run) && (!pass->combining || leftovers_send(pass, error));
 }

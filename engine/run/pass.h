@@ -9,7 +9,7 @@
 #include "run/partitioner.h"
 #include "run/row_keys.h"
 #include "run/run.h"
-#include "shuffle/combiner.h"
+#include "shuffle/merger.h"
 #include "shuffle/queue.h"
 #include "shuffle/shuffle.h"
 
@@ -103,6 +103,7 @@ typedef struct {
     Buffer staged, staged_pairs; /* frames on their way to the shuffle */
     Combiner combiner;
     size_t uncombined; /* how many more pairs go past it */
+    Merger merger;
     uint64_t *partition_records;
     Chunk rejects;
     bool probing; /* for a sample: nothing counts */

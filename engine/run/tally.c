@@ -49,7 +49,7 @@ void tally_unit(riffle_task *task) {
     stage->records_out += records;
     if (atomic_fetch_add(&stage->done, records) + records == stage->total)
         board_end_stage(&pass->run->board, stage);
-    /* After a combiner, a key's count says only how many workers saw it. */
+    /* After a combiner, a key's count says nothing of how often it came. */
     if (pass->run->options.observe && !pass->combining)
         find_hot_keys(task, unit);
 }

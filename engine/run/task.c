@@ -25,7 +25,8 @@ bool task_open(riffle_task *task) {
     task->is_opened = true;
     Pass *pass = task->pass;
     const KeyShape *key = &pass->schema->mapped.key;
-    task->mapper.combiner = (Combiner){.task = task, .combine = pass->job->combine};
+    task->mapper.combiner =
+        (Combiner){.task = task, .combine = pass->job->combine, .seed = combiner_seed(pass)};
     task->mapper.partition_records = calloc((size_t)pass->partitioner.count + 1, sizeof(uint64_t));
     if (!task->mapper.partition_records)
         return error_memory(&task->error);
@@ -126,6 +127,7 @@ static void free_mapper(Mapper *mapper) {
     riffle_buffer_free(&mapper->staged);
     riffle_buffer_free(&mapper->staged_pairs);
     combiner_clear(&mapper->combiner);
+    merger_free(&mapper->merger);
     free(mapper->partition_records);
     chunk_free(&mapper->rejects);
 }

@@ -33,8 +33,13 @@ ALWAYS_INLINE void hash_keys(const Combiner *combiner, Work *work) {
     }
 }
 
-/* Takes the first entry with the key's tag on its home shelf, or else offset 0, and asks for as
- * much of it as the average entry has, up to three cache lines. */
+/* Offset 0 if there is no match. */
+ALWAYS_INLINE uint32_t first_frame(const Shelf *shelf, unsigned matches) {
+    return shelf->frames[lowest_bit(matches | 1U << SHELF_PLACES)];
+}
+
+/* Takes the first entry with the key's tag on its home shelf, and asks for as much of it as the
+ * average entry has, up to three cache lines. */
 ALWAYS_INLINE void guess_entries(const Combiner *combiner, Work *work) {
     const Combiner table = *combiner;
     const char *entries = table.entries.data;
@@ -43,8 +48,7 @@ ALWAYS_INLINE void guess_entries(const Combiner *combiner, Work *work) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         const Shelf *shelf = home_shelf(&table, work->hashes[i]);
-        unsigned place = lowest_bit(shelf_matches(shelf, work->hashes[i]) | 1U << SHELF_PLACES);
-        work->frames[i] = shelf->frames[place];
+        work->frames[i] = first_frame(shelf, shelf_matches(shelf, work->hashes[i]));
         __builtin_prefetch(entries + work->frames[i]);
         __builtin_prefetch(entries + work->frames[i] + usual);
     }
@@ -102,6 +106,17 @@ ALWAYS_INLINE bool fold_into_guesses(Combiner *combiner, Work *work) {
     return true;
 }
 
+/* A key that was missed may yet be on the next shelf, or be the second with its tag. */
+ALWAYS_INLINE void ask_for_other_places(const Combiner *combiner, const Work *work) {
+    for (size_t k = 0; k < work->miss_count; k++) {
+        uint32_t hash = work->hashes[work->misses[k]];
+        const Shelf *shelf = home_shelf(combiner, hash);
+        unsigned matches = shelf_matches(shelf, hash);
+        __builtin_prefetch(shelf + (shelf->count == SHELF_PLACES));
+        __builtin_prefetch(combiner->entries.data + first_frame(shelf, matches & (matches - 1)));
+    }
+}
+
 HOT_LOOP bool combiner_fold_many(Combiner *combiner, const Bytes *keys, const Bytes *values,
                                  size_t count) {
     combiner->folded += count;
@@ -119,6 +134,7 @@ HOT_LOOP bool combiner_fold_many(Combiner *combiner, const Bytes *keys, const By
         add_to_guesses(combiner, &work);
     else if (!fold_into_guesses(combiner, &work))
         return false;
+    ask_for_other_places(combiner, &work);
     for (size_t k = 0; k < work.miss_count; k++) {
         size_t i = work.misses[k];
         if (!combiner_fold_pair(combiner, keys[i], work.hashes[i], values[i]))

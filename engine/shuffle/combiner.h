@@ -17,10 +17,13 @@ typedef struct {
     Pages shelves; /* where a key's hash leads to its entry */
     unsigned shelf_bits;
     size_t count;
-    uint64_t seed;
+    uint64_t seed; /* the same for every worker, so that their tables can be merged */
     size_t folded;
     Bytes last_held; /* the value that the last fold left; NULL if its key was new */
 } Combiner;
+
+/* An address differs from run to run, so no input can be made to collide. */
+uint64_t combiner_seed(const void *address);
 
 /* Folds up to COMBINE_BATCH pairs, whose keys are padded. False if memory ran out. */
 bool combiner_fold_many(Combiner *combiner, const Bytes *keys, const Bytes *values, size_t count);

@@ -57,11 +57,11 @@ static bool grow_shelves(Combiner *combiner) {
     if (!pages_grow(&pages, sizeof(Shelf) << bits))
         return false;
     pages_free(&combiner->shelves);
+    /* A page that is read before it is written faults twice, and interrupts the other cores. */
+    if (pages.size < HUGE_PAGE)
+        memset(pages.data, 0, pages.size);
     combiner->shelves = pages;
     combiner->shelf_bits = bits;
-    /* The address differs from run to run, so no input can be made to collide. */
-    if (!combiner->seed)
-        combiner->seed = stir((uintptr_t)pages.data * GOLDEN_RATIO) | 1;
     shelve_entries(combiner);
     return true;
 }
@@ -153,5 +153,10 @@ void combiner_sample(const Combiner *combiner, size_t step, Sample *sample) {
 void combiner_clear(Combiner *combiner) {
     pages_free(&combiner->entries);
     pages_free(&combiner->shelves);
-    *combiner = (Combiner){.task = combiner->task, .combine = combiner->combine};
+    *combiner =
+        (Combiner){.task = combiner->task, .combine = combiner->combine, .seed = combiner->seed};
+}
+
+uint64_t combiner_seed(const void *address) {
+    return stir((uintptr_t)address * GOLDEN_RATIO) | 1;
 }

@@ -177,6 +177,30 @@ static void a_growing_combiner_keeps_one_pair_for_each_key(void **state) {
         assert_memory_equal(at, "=vvv ", strlen("=vvv "));
 }
 
+enum { MAPPERS = 4, SAME_LINES = 1 << 17 };
+
+/* Holds each thread back until all have a task, so that each has a table of its own. */
+static void *wait_for_the_others(riffle_task *task) {
+    Test *test = riffle_context(task);
+    for (test->opened++; test->opened < MAPPERS;)
+        usleep(100);
+    return NULL;
+}
+
+static void the_workers_tables_are_merged(void **state) {
+    Test *test = *state;
+    riffle_buffer text = {0};
+    for (size_t i = 0; i < SAME_LINES; i++)
+        riffle_append(&text, riffle_string("b a b\n"));
+    add_run(&text, '\0', 1, "");
+    riffle_job job = count_words;
+    job.reduce = NULL; /* which shows every pair that was shuffled */
+    job.open_local = wait_for_the_others;
+    assert_true(run(job, test, text.data, (riffle_options){.threads = MAPPERS}));
+    assert_string_equal(test->out.data, "a=131072 b=262144 ");
+    riffle_buffer_free(&text);
+}
+
 /* Keys such as "b3": partitioned and grouped by the letter, and sorted by falling digit. */
 static int letter_partition(riffle_task *task, riffle_bytes key, int reducers) {
     (void)task;
@@ -437,6 +461,7 @@ int main(void) {
         TEST(a_combiner_may_change_a_values_size),
         TEST(a_growing_combiner_keeps_one_pair_for_each_key),
         TEST(pairs_of_any_size_are_combined),
+        TEST(the_workers_tables_are_merged),
         TEST(partition_compare_and_group_are_separate),
         TEST(numbers_sort_as_numbers),
         TEST(a_chain_passes_pairs_on),
