@@ -10,8 +10,8 @@ _Static_assert(32 * sizeof(uint32_t) <= PADDING, "the most that is written past 
 
 #ifdef HAVE_AVX512_TWIN
 /* One instruction packs the numbers of a block's set bits together, as bytes. */
-__attribute__((target("avx512vbmi2,avx512bw,popcnt"))) static void
-list_avx512(const uint64_t *bitmap, size_t blocks, uint32_t base, bool dense, uint32_t *next) {
+AVX512_TWIN static void list_avx512(const uint64_t *bitmap, size_t blocks, uint32_t base,
+                                    bool dense, uint32_t *next) {
     uint8_t numbers[SCAN_BLOCK];
     for (size_t i = 0; i < SCAN_BLOCK; i++)
         numbers[i] = (uint8_t)i;

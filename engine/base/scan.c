@@ -25,8 +25,8 @@ match_avx2(const char *text, size_t blocks, uint8_t low, uint8_t width, uint64_t
 #endif
 
 #ifdef HAVE_AVX512_TWIN
-__attribute__((target("avx512bw"))) static uint64_t
-match_avx512(const char *text, size_t blocks, uint8_t low, uint8_t width, uint64_t *masks) {
+AVX512_TWIN static uint64_t match_avx512(const char *text, size_t blocks, uint8_t low,
+                                         uint8_t width, uint64_t *masks) {
     __m512i lows = _mm512_set1_epi8((char)low);
     __m512i widths = _mm512_set1_epi8((char)width);
     uint64_t any = 0;

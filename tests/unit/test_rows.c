@@ -67,6 +67,23 @@ static void check_cells(const RowScanner *scanner, Span span) {
     assert_int_equal(found.size, NO_CELL);
 }
 
+/* Many rows at a time give what each gives alone, whichever of them are asked for. */
+static void check_columns(const RowScanner *scanner) {
+    static Span rows[MOST_TEXT], cells[MOST_TEXT];
+    size_t count = 0, step = 1 + below(2) * below(20);
+    for (size_t i = below(3); i < scanner->count; i += 1 + below(step))
+        rows[count++] = scanner->rows[i];
+    for (size_t column = 0; column <= 10; column++) {
+        cells_find(scanner, rows, count, column, cells);
+        for (size_t i = 0; i < count; i++) {
+            Span alone;
+            cells_find(scanner, &rows[i], 1, column, &alone);
+            assert_int_equal(cells[i].size, alone.size);
+            assert_true(alone.size == NO_CELL || cells[i].start == alone.start);
+        }
+    }
+}
+
 static void rows_and_cells_agree(void **state) {
     (void)state;
     RowScanner scanner = {0};
@@ -80,6 +97,7 @@ static void rows_and_cells_agree(void **state) {
                 continue;
             if (index == scanner.count) {
                 assert_true(rows_next(&scanner));
+                check_columns(&scanner);
                 index = 0;
             }
             Span row = scanner.rows[index++];
