@@ -14,7 +14,7 @@
     __attribute__((                                                                                \
         target("avx512vbmi2,avx512vbmi,avx512bw,avx512cd,avx512dq,avx512vl,bmi,bmi2,popcnt")))
 
-typedef uint64_t Eight __attribute__((vector_size(64)));
+typedef uint64_t Eight __attribute__((vector_size(64), aligned(8), may_alias));
 
 /* CPUs from before VBMI2 slow their clocks for AVX-512. Those that have it have all of the above.
  */

@@ -10,37 +10,13 @@ typedef struct {
     bool mid_cell; /* a quote here would be an ordinary character */
 } QuoteState;
 
-typedef struct {
-    uint64_t inside, opens, closes; /* any other quote is an ordinary character */
-} Quoting;
-
-/* Each bit becomes the parity of the bits up to it: set from one quote until the next. */
-ALWAYS_INLINE uint64_t running_parity(uint64_t bits) {
-    bits ^= bits << 1;
-    bits ^= bits << 2;
-    bits ^= bits << 4;
-    bits ^= bits << 8;
-    bits ^= bits << 16;
-    return bits ^ bits << 32;
-}
-
-/* `breaks` marks separators and line ends, and `size` bytes of the block are text. A doubled quote
- * counts as closing and opening again, which leaves the same bytes inside. */
-ALWAYS_INLINE Quoting quotes_follow(QuoteState *state, uint64_t quotes, uint64_t breaks,
-                                    size_t size) {
-    for (;;) {
-        uint64_t inside = running_parity(quotes) ^ -(uint64_t)state->inside;
-        uint64_t before_open = breaks | (quotes & ~inside);
-        uint64_t misplaced = quotes & inside & ~(before_open << 1 | !state->mid_cell);
-        if (LIKELY(!misplaced)) {
-            state->inside = inside >> (size - 1) & 1;
-            state->mid_cell = !(before_open >> (size - 1) & 1);
-            return (Quoting){inside, quotes & inside, quotes & ~inside};
-        }
-        /* As in 5" pipe: the first such quote is just a character, which changes all after it. */
-        quotes ^= misplaced & -misplaced;
-    }
-}
+/* Marks what is `inside` quotes, from an opening one to just before its closing one, in `size`
+ * bytes whose separators and line ends are the `breaks`. A doubled quote counts as closing and
+ * opening again. Any quote that is an ordinary character is taken out of `quotes`. Returns whether
+ * one was.
+ */
+bool quotes_follow(QuoteState *state, uint64_t *quotes, const uint64_t *breaks, size_t size,
+                   uint64_t *inside);
 
 /* Follows padded text from `state` to its end, and returns where its last whole row ends, or 0. A
  * CR at the very end does not count, since an LF may be next. */

@@ -11,10 +11,10 @@
 typedef struct {
     Bytes text;
     size_t blocks;
-    uint64_t *ends, *marks, *odd, *returns, *quotes;
+    uint64_t *ends, *marks, *odd, *returns, *quotes, *inside, *breaks;
 } Window;
 
-enum { BITMAPS = 5, SPARE_WORDS = 2 };
+enum { BITMAPS = 7, SPARE_WORDS = 3 }; /* clear ones, after each bitmap */
 
 void rows_start(RowScanner *scanner, Dialect dialect, Bytes text) {
     scanner->dialect = dialect;
@@ -34,7 +34,9 @@ static bool open_window(RowScanner *scanner, size_t size, Window *window) {
                        .marks = words + stride,
                        .odd = words + 2 * stride,
                        .returns = words + 3 * stride,
-                       .quotes = words + 4 * stride};
+                       .quotes = words + 4 * stride,
+                       .inside = words + 5 * stride,
+                       .breaks = words + 6 * stride};
     for (size_t i = 0; i < BITMAPS; i++)
         memset(words + i * stride + blocks, 0, SPARE_WORDS * sizeof *words);
     return true;
@@ -69,26 +71,32 @@ static void mark_words(const Window *window, bool has_returns) {
     }
 }
 
-HOT_LOOP static void drop_quoted(RowScanner *scanner, const Window *window) {
-    QuoteState state = {0};
-    uint64_t carry = 0;
-    uint64_t any_stray = 0;
-    uint64_t any_odd = 0;
-    for (size_t i = 0; i < window->blocks; i++) {
-        uint64_t breaks = window->marks[i] | window->ends[i];
-        Quoting quoting = quotes_follow(&state, window->quotes[i], breaks, SCAN_BLOCK);
-        window->marks[i] &= ~quoting.inside;
-        window->ends[i] &= ~quoting.inside;
+typedef uint64_t Four __attribute__((vector_size(32), aligned(8), may_alias));
+#define FOUR_AT(bitmap, block) (*(Four *)((bitmap) + (block)))
+#define ANY_OF(four) (((four)[0] | (four)[1] | (four)[2] | (four)[3]) != 0)
+
+/* Four blocks at a time, which may take in the spare words on either side of a bitmap. */
+HOT_LOOP static void drop_quoted(RowScanner *scanner, const Window *shared) {
+    const Window window = *shared;
+    for (size_t i = 0; i < window.blocks; i += 4)
+        FOUR_AT(window.breaks, i) = FOUR_AT(window.marks, i) | FOUR_AT(window.ends, i);
+    bool misplaced = quotes_follow(&(QuoteState){0}, window.quotes, window.breaks, window.text.size,
+                                   window.inside);
+    Four any_odd = {0}, any_stray = {0};
+    for (size_t i = 0; i < window.blocks; i += 4) {
+        Four quotes = FOUR_AT(window.quotes, i), inside = FOUR_AT(window.inside, i);
+        Four closes = quotes & ~inside;
+        Four closes_before = FOUR_AT(window.quotes - 1, i) & ~FOUR_AT(window.inside - 1, i);
         /* A cell that goes on after a closing quote needs more than its outer quotes taken off. */
-        uint64_t goes_on = (quoting.closes << 1 | carry) & ~breaks;
-        carry = quoting.closes >> 63;
-        window->odd[i] |= goes_on;
+        Four goes_on = (closes << 1 | closes_before >> 63) & ~FOUR_AT(window.breaks, i);
+        FOUR_AT(window.marks, i) &= ~inside;
+        FOUR_AT(window.ends, i) &= ~inside;
+        FOUR_AT(window.odd, i) |= goes_on;
         any_odd |= goes_on;
-        any_stray |=
-            (goes_on & ~quoting.opens) | (window->quotes[i] ^ quoting.opens ^ quoting.closes);
+        any_stray |= goes_on & ~quotes;
     }
-    scanner->stray_quotes = any_stray != 0;
-    scanner->any_odd |= any_odd != 0;
+    scanner->stray_quotes = misplaced || ANY_OF(any_stray);
+    scanner->any_odd |= ANY_OF(any_odd);
 }
 
 static void mark_window(RowScanner *scanner, const Window *window) {

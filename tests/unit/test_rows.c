@@ -9,7 +9,7 @@
 #include "input/cells.h"
 #include "input/quotes.h"
 
-enum { MOST_TEXT = 20000, TRIALS = 600 };
+enum { MOST_TEXT = 20000, TRIALS = 600, VECTOR_TEXT = 8 * SCAN_BLOCK };
 
 static char text[MOST_TEXT + PADDING];
 static unsigned seed = 1;
@@ -18,13 +18,31 @@ static size_t below(size_t limit) {
     return (size_t)rand_r(&seed) % limit;
 }
 
+/* Turns nearly all quotes in the middle of a cell into letters, as in a sound table. */
+static void mend_quotes(size_t size) {
+    bool inside = false;
+    for (size_t i = 0; i < size; i++) {
+        bool tries_edge = i % VECTOR_TEXT == 0 && below(4) == 0;
+        if (tries_edge)
+            text[i] = '"';
+        if (text[i] != '"')
+            continue;
+        if (inside || !i || strchr(",\n\"", text[i - 1]))
+            inside = !inside;
+        else if (!tries_edge && below(500))
+            text[i] = 'q';
+    }
+}
+
 /* Each text has its own density, so that some have rows longer than a block or a window. */
 static Bytes random_text(void) {
     static const char specials[] = ",,\"\"\n\n\r \t\1\xC3";
-    size_t size = 1 + below(below(8) ? 300 : MOST_TEXT);
+    size_t size = 1 + below(below(4) ? 300 : MOST_TEXT);
     size_t sparseness = (size_t)1 << below(below(8) ? 4 : 12);
     for (size_t i = 0; i < size + PADDING; i++)
         text[i] = (char)(below(sparseness + 1) ? 'a' : specials[below(sizeof specials - 1)]);
+    if (below(2))
+        mend_quotes(size);
     return (Bytes){text, size};
 }
 
@@ -60,7 +78,9 @@ static void check_cells(const RowScanner *scanner, Span span) {
         cells_find(scanner, &span, 1, column, &found);
         assert_ptr_equal(text + found.start, cell.data);
         assert_int_equal(found.size, cell.size);
-        if (memchr(cell.data, 1, cell.size) || memchr(cell.data, 0xC3, cell.size))
+        bool goes_on = cell_is_quoted(scanner->dialect, cell) &&
+                       memchr(cell.data + 1, '"', cell.size - 1) != cell.data + cell.size - 1;
+        if (goes_on || memchr(cell.data, 1, cell.size) || memchr(cell.data, 0xC3, cell.size))
             assert_true(scanner->any_odd && !cell_is_plain(scanner->odd, scanner->window, found));
     }
     cells_find(scanner, &span, 1, column, &found);
