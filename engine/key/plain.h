@@ -3,20 +3,23 @@
 #ifndef KEY_PLAIN_H
 #define KEY_PLAIN_H
 
+#include "base/sixteen.h"
 #include "key/calendar.h"
 #include "key/decimal.h"
 #include "key/layout.h"
 
-/* Whether padded text holds only the bytes 2 to 127. */
+ALWAYS_INLINE uint64_t plain_mark_odd(const char *text) {
+    return sixteen_bits((Verdicts)(*(const Sixteen *)text - 2 > 127 - 2));
+}
+
+/* Whether padded text holds only the bytes 2 to 127. Few words take the loop twice. */
 ALWAYS_INLINE bool plain_is_text(Bytes text) {
-    uint64_t odd = 0;
-    for (size_t at = 0; at < text.size; at += 16) {
-        const char *mask = prefix_mask(min_size(text.size - at, 16));
-        uint64_t first = load64(text.data + at), second = load64(text.data + at + 8);
-        odd |= ((first - EACH_BYTE(2)) | first) & load64(mask);
-        odd |= ((second - EACH_BYTE(2)) | second) & load64(mask + 8);
+    for (const size_t step = 2 * sizeof(Sixteen);; text = bytes_after(text, step)) {
+        size_t plain = lowest_bit(plain_mark_odd(text.data) | plain_mark_odd(text.data + 16) << 16 |
+                                  UINT64_C(1) << step);
+        if (LIKELY(plain >= text.size) || plain < step)
+            return plain >= text.size;
     }
-    return !(odd & EACH_BYTE(0x80));
 }
 
 ALWAYS_INLINE char *plain_put_text(const char *cell, size_t size, bool fold, uint64_t flip,
