@@ -28,6 +28,7 @@ enum {
     PIPE_BUCKETS = 2048, /* when the input's size is unknown */
     SMALLEST_PIECE = 32, /* the least that a split should give a bucket, on average */
     SAMPLES_PER_BUCKET = 6,
+    WIDE_ROOT_SHARE = 3,  /* a wide root must spare one key in this many a second node */
     SMALLEST_PROBE = 256, /* read at each place where a file is sampled */
     LARGEST_PROBE = 16 << 10,
     MOST_PROBED_FILES = 256,
