@@ -36,10 +36,14 @@ ALWAYS_INLINE const Slot *find_slot(const Node *node, Bytes key, bool wide) {
     return slot_at(node, at);
 }
 
-ALWAYS_INLINE uint32_t descend(const Slot *slot, Bytes key) {
+NEVER_INLINE static uint32_t descend(const Slot *slot, Bytes key) {
     while (slot->child)
         slot = find_slot(slot->child, key, false);
     return slot->bucket;
+}
+
+ALWAYS_INLINE uint32_t bucket_at(const Slot *slot, const Batch *batch, size_t index) {
+    return UNLIKELY(slot->child) ? descend(slot, batch_key(batch, index)) : slot->bucket;
 }
 
 /* Several keys go down the root together, so that each step's load overlaps the others'. */
@@ -60,19 +64,21 @@ ALWAYS_INLINE void classify(const Node *root, const Batch *batch, uint32_t *buck
         }
 #pragma GCC unroll 8
         for (size_t k = 0; k < KEYS_AT_ONCE; k++)
-            buckets[done + k] = descend(slot_at(root, at[k]), batch_key(batch, done + k));
+            buckets[done + k] = bucket_at(slot_at(root, at[k]), batch, done + k);
     }
-    for (; done < batch->count; done++) {
-        Bytes key = batch_key(batch, done);
-        buckets[done] = descend(find_slot(root, key, wide), key);
-    }
+    for (; done < batch->count; done++)
+        buckets[done] = bucket_at(find_slot(root, batch_key(batch, done), wide), batch, done);
 }
 
-HOT_LOOP void tree_classify(const Node *tree, const Batch *keys, uint32_t *buckets) {
-    const Node root = *tree;
-    const Batch batch = *keys;
-    if (root.wide)
-        classify(&root, &batch, buckets, true);
-    else
-        classify(&root, &batch, buckets, false);
+/* Each has a function to itself, and so all the registers. */
+HOT_LOOP static void classify_narrow(Node root, Batch batch, uint32_t *buckets) {
+    classify(&root, &batch, buckets, false);
+}
+
+HOT_LOOP static void classify_wide(Node root, Batch batch, uint32_t *buckets) {
+    classify(&root, &batch, buckets, true);
+}
+
+void tree_classify(const Node *tree, const Batch *keys, uint32_t *buckets) {
+    (tree->wide ? classify_wide : classify_narrow)(*tree, *keys, buckets);
 }
