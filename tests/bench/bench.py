@@ -16,12 +16,11 @@ import tempfile
 from pathlib import Path
 
 import peers
-from cases import HERE, MAIN, SETS, Rival
+from cases import BUILD, HERE, MAIN, SETS, Rival
 from inputs import INPUTS, Store, remove
 from measure import Failure, Runner, difference, take_turns
 from report import Result, Table, print_summary
 
-BUILD = HERE.parent.parent / "build"
 RIFFLE = os.environ.get("RIFFLE", str(BUILD / "riffle"))
 PORTABLE = str(BUILD / "portable" / "riffle")
 CONTENDER = 1.25  # a rival within this factor of the fastest is repeated too

@@ -6,6 +6,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 JOBS = HERE.parent.parent / "samples" / "jobs"
+BUILD = HERE.parent.parent / "build"
 M = 1_000_000
 
 
@@ -102,6 +103,8 @@ JOB_CASES = [
     Case("group-distinct", "people", 10 * M, "group -k 1 --count --sum 2", Group(("count", "sum")),
          3, TABLES),
     Case("wordcount.c", "text", 4 * M, f"run {JOBS}/wordcount.c",
+         Rival("built-in", WORDS), 1 / 1.5),
+    Case("wordcount.so", "text", 4 * M, f"run {BUILD}/wordcount.so",
          Rival("built-in", WORDS), 1 / 1.5),
     Case("students.c", "people", 10 * M, f"run {JOBS}/students.c",
          Sort(NAME_AGE.keys, unique=True, separator="\t")),

@@ -2,9 +2,13 @@
 PEERS := build/peers
 
 .PHONY: bench bench-peers
-bench: $(BUILD)/riffle
+bench: $(BUILD)/riffle build/wordcount.so
 	@$(MAKE) --no-print-directory -s VARIANT=portable
 	@$(PYTHON) tests/bench/bench.py $(B)
+
+build/wordcount.so: samples/jobs/wordcount.c include/riffle.h
+	@mkdir -p $(@D)
+	$(SAY) $(CC) -O2 -shared -fPIC -Iinclude -o $@ $<
 
 # Needs micromamba and npm.
 bench-peers:
