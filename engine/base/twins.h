@@ -16,8 +16,7 @@
 
 typedef uint64_t Eight __attribute__((vector_size(64), aligned(8), may_alias));
 
-/* CPUs from before VBMI2 slow their clocks for AVX-512. Those that have it have all of the above.
- */
+/* CPUs from before VBMI2 slow their clocks for AVX-512. Those with it have all of the above. */
 static inline bool has_avx512(void) {
     return __builtin_cpu_supports("avx512vbmi2");
 }

@@ -36,7 +36,7 @@ ALWAYS_INLINE void find_near(const RowScanner *scanner, const Span *rows, size_t
 }
 
 #ifdef HAVE_AVX512_TWIN
-enum { LANES = 8, MARKS_HELD = 2 * 512 - 64 };
+enum { LANES = 8, MARKS_HELD = 2 * 512 - 64 }; /* two vectors, less the last row's word */
 
 static bool has_short_rows(const RowScanner *scanner) {
     return scanner->next - scanner->window <= scanner->count * (MARKS_HELD / LANES);

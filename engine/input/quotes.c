@@ -97,8 +97,8 @@ static size_t last_end_without_quotes(Dialect dialect, Bytes text, QuoteState *s
 HOT_LOOP static void follow_stretch(Dialect dialect, Bytes text, size_t from, QuoteState *state,
                                     size_t *end) {
     Bytes stretch = {text.data + from, min_size(text.size - from, STRETCH)};
-    uint64_t quotes[BLOCKS], inside[BLOCKS], breaks[BLOCKS] = {0}, ends[BLOCKS] = {0},
-                                             returns[BLOCKS] = {0};
+    uint64_t quotes[BLOCKS], inside[BLOCKS];
+    uint64_t breaks[BLOCKS] = {0}, ends[BLOCKS] = {0}, returns[BLOCKS] = {0};
     scan_byte(stretch, '"', quotes);
     scan_byte(stretch, dialect.separator, breaks);
     scan_byte(stretch, '\n', ends);

@@ -33,7 +33,7 @@ typedef struct {
     bool folded;   /* into an earlier twin */
 } Listed;
 
-/* A slice's entries, from index 1 on. */
+/* A slice's entries, from index 1 on. Links that lead from nowhere are written to index 0. */
 typedef struct {
     Listed *entries;
     size_t end;

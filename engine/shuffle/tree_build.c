@@ -95,7 +95,7 @@ static void put_word(WordArray array, size_t at, Word word) {
 static bool plant_tree(Node *node, const Words *splitters, size_t count) {
     node->levels = bit_width(count);
     size_t size = (size_t)1 << node->levels;
-    uint64_t *room = malloc(size * sizeof(Words));
+    uint64_t *room = malloc(4 * size * sizeof *room);
     if (!room)
         return false;
     node->firsts = (WordArray){room, room + size};
