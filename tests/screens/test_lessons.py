@@ -41,9 +41,10 @@ class Lessons(ScreenTest):
         terminal.press("Space")
         for size in reversed(SIZES):
             terminal.resize(*size)
-            screen = terminal.until(lambda screen: "✔ done" in screen and "q quit" in screen
-                                    and len(screen.splitlines()[-2]) == size[0])
-            self.assertIn("Output · 5,000,000 rows", screen)
+            # A screen may be caught half painted, so wait for what lies below the partitions.
+            texts = ("✔ done", "Output · 5,000,000 rows", "q quit")
+            screen = terminal.until(lambda screen: all(text in screen for text in texts)
+                                    and len(screen.splitlines()[-2]) == size[0], repr(texts))
             self.assertEqual(screen.count("✔ written"), 4)
 
     def test_one_arrow_leads_from_the_menu_through_a_lesson_and_back(self):

@@ -68,7 +68,6 @@ static bool start_next_pass(Watch *watch) {
 }
 
 static void notice_end(Watch *watch) {
-
     if (poll(&(struct pollfd){.fd = riffle_done_fd(watch->run), .events = POLLIN}, 1, 0) != 1)
         return;
     if (riffle_wait(watch->run, &watch->error))
