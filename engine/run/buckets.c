@@ -81,10 +81,8 @@ bool buckets_from_input(Pass *pass, uint64_t size, Error *error) {
                 (pass->from ? sample_handed(&sampling, pass->from, probes)
                             : probe_inputs(&run->inputs, probes, sample_lines, &sampling, error)) &&
                 task_is_well(sampling.task) && use_sample(pass, sample, buckets, error);
-    if (!task_is_well(sampling.task))
-        *error = sampling.task->error;
     sample_free(sample);
-    return done;
+    return task_check(sampling.task, error) && done;
 }
 
 bool buckets_from_combiners(Pass *pass, Error *error) {

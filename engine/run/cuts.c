@@ -27,9 +27,7 @@ static riffle_task *ready_worker(const Cutter *cutter, size_t worker) {
 
 static bool report(const riffle_task *task, Error *error) {
     task_set_activity(task, RIFFLE_STAGES);
-    if (!task_is_well(task))
-        *error = task->error;
-    return task_is_well(task) && (!riffle_stopping(task) || error_cancelled(error));
+    return task_check(task, error) && (!riffle_stopping(task) || error_cancelled(error));
 }
 
 /* Opens the cursor at one record. NULL on failure. */

@@ -6,12 +6,6 @@
 #include "run/emit.h"
 #include "run/task.h"
 
-static bool end_step(const riffle_task *task, Error *error) {
-    if (!task_is_well(task))
-        *error = task->error;
-    return task_is_well(task);
-}
-
 /* Each thread stands in for the owner of one table. */
 static bool send_slice(void *context, size_t slice, size_t worker, Error *error) {
     const Merge *merge = context;
@@ -19,7 +13,7 @@ static bool send_slice(void *context, size_t slice, size_t worker, Error *error)
     riffle_task *task = own->task;
     if (task_open(task) && !merger_send_slice(&task->mapper.merger, merge, slice, own, emit_folded))
         error_memory(&task->error);
-    return end_step(task, error);
+    return task_check(task, error);
 }
 
 static bool empty_table(void *context, size_t table, size_t worker, Error *error) {
@@ -32,7 +26,7 @@ static bool empty_table(void *context, size_t table, size_t worker, Error *error
         emit_flush(task, true);
         task_publish(task);
     }
-    return end_step(task, error);
+    return task_check(task, error);
 }
 
 bool leftovers_send(Pass *pass, Error *error) {

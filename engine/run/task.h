@@ -15,6 +15,13 @@ void task_set_activity(const riffle_task *task, riffle_stage stage);
 void task_trace(riffle_task *task, riffle_event event);
 void task_free(riffle_task *task);
 
+/* Whether the task is well. If it is not, `error` becomes the task's. */
+static inline bool task_check(const riffle_task *task, Error *error) {
+    if (!task_is_well(task))
+        *error = task->error;
+    return task_is_well(task);
+}
+
 /* The `index`th of a growing list of buffers, emptied; or NULL, and the task fails. */
 Buffer *task_buffer(riffle_task *task, Buffer *list, size_t index);
 
