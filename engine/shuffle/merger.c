@@ -62,15 +62,14 @@ ALWAYS_INLINE void list_shelf(List *list, const Merge *merge, size_t number) {
 }
 
 /* Folds the twins of an entry into a copy of its value. */
-ALWAYS_INLINE bool fold_twins(Merger *merger, const Combiner *own, size_t index, Bytes key,
-                              Bytes *value) {
-    Listed *listed = ARRAY_OF(Listed, merger->listed);
+ALWAYS_INLINE bool fold_twins(Listed *listed, size_t index, const Combiner *own, Buffer *copy,
+                              Bytes key, Bytes *value) {
     while ((index = listed[index].twin)) {
         Bytes other_key, other;
         frame_get(listed[index].frame, &other_key, &other);
         if (UNLIKELY(!keys_equal(key, other_key)))
             continue;
-        char *held = buffer_resize(&merger->held, value->size);
+        char *held = buffer_resize(copy, value->size);
         if (!held)
             return false;
         if (value->size)
@@ -102,7 +101,7 @@ HOT_LOOP bool merger_send_slice(Merger *merger, const Merge *merge, size_t slice
             continue;
         Bytes key, value;
         frame_get(list.entries[i].frame, &key, &value);
-        if (!fold_twins(merger, own, i, key, &value))
+        if (!fold_twins(list.entries, i, own, &merger->held, key, &value))
             return false;
         send(own->task, key, value);
     }
