@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
@@ -87,4 +88,10 @@ size_t machine_free_memory(void) {
     room = min_size(room, tightest(memory_room));
     room = min_size(room, read_number(CGROUPS "/memory", "memory.limit_in_bytes", "", SIZE_MAX));
     return min_size(room, min_size(address_room(RLIMIT_AS), address_room(RLIMIT_DATA)));
+}
+
+int64_t machine_clock(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * SECOND_NS + time.tv_nsec;
 }

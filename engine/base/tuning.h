@@ -88,6 +88,12 @@ enum {
     /* A reducer hands its output on in chunks of about this size. */
     OUTPUT_CHUNK = 256 << 10,
 
+    /* An output file of this size is given room a huge page at a time. That saves the writes about
+     * ROOM_WORTH_NS for each, and ends when the last few have taken ROOM_OVERRUN_NS more. */
+    ROOM_AHEAD_FROM = 512 << 10,
+    ROOM_WORTH_NS = 500 * 1000,
+    ROOM_OVERRUN_NS = 2000 * 1000,
+
     /* A streaming child's input: starting even Python costs little beside this much work. */
     CHILD_SPLIT = 16 << 20,
     CHILD_COMBINE = 32 << 20, /* a mapper's output that is worth a run of the combiner */

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "base/tuning.h"
 #include "input/rows.h"
 #include "jobs/stream_process.h"
@@ -151,19 +152,13 @@ static bool serve_until_exit(Child *child) {
     return true;
 }
 
-static time_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec;
-}
-
 /* Something that the child left running may hold the pipes open. The child's own output is in
  * them already, and enough rounds to empty a pipe are served however long they take. */
 static bool serve_after_exit(Child *child) {
     process_close_pipe(&child->process, PIPE_IN);
-    time_t deadline = now() + GRACE_SECONDS;
+    int64_t deadline = machine_clock() + GRACE_SECONDS * SECOND_NS;
     for (int round = 0; has_open_output(child); round++) {
-        if (round > PIPE_CAPACITY / CHILD_CHUNK && now() >= deadline) {
+        if (round > PIPE_CAPACITY / CHILD_CHUNK && machine_clock() >= deadline) {
             riffle_log(child->task, riffle_format(child->task, "ended what the %s left running",
                                                   child->work->command->role));
             end_last_line(child, PIPE_OUT);

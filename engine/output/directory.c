@@ -112,7 +112,7 @@ bool directory_open(Directory *directory, const char *path, bool overwrite, Erro
 }
 
 int directory_add(const Directory *directory, const char *name, Error *error) {
-    int fd = openat(directory->fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int fd = openat(directory->fd, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         error_system(error, "write", directory->name);
     return fd;

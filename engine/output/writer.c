@@ -44,8 +44,15 @@ bool writer_begin(Writer *writer, OutputFormat format, Error *error) {
     return !writer->browser || start_browser(writer, error);
 }
 
+/* -1 unless the run made the file, and so may lengthen and shorten it. */
+static int own_fd(const Writer *writer, const OutputFile *file) {
+    return writer->target.temporary.text[0] ? writer->target.fd : file->fd;
+}
+
 static bool put(Writer *writer, OutputFile *file, Bytes bytes, Error *error) {
     file->size += bytes.size;
+    if (own_fd(writer, file) >= 0)
+        room_make(&file->room, own_fd(writer, file), file->size);
     if (writer->directory.name)
         return file_write(file->fd, bytes) || error_system(error, "write", writer->directory.name);
     return target_write(&writer->target, bytes, error);
@@ -85,6 +92,8 @@ static bool start_file(Writer *writer, int index, Buffer *scratch, Error *error)
 
 static bool end_file(Writer *writer, OutputFile *file, Error *error) {
     int fd = file->fd;
+    if (!room_trim(&file->room, own_fd(writer, file), file->size))
+        return error_system(error, "write", fd < 0 ? writer->target.name : writer->directory.name);
     file->fd = -1;
     return fd < 0 || directory_finish_file(&writer->directory, fd, error);
 }

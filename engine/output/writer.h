@@ -11,6 +11,7 @@
 #include "base/encoding.h"
 #include "output/browser.h"
 #include "output/directory.h"
+#include "output/room.h"
 #include "output/sequencer.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     bool started;
     int fd; /* in a directory, while it is open */
     uint64_t size;
+    Room room;
     size_t since_sync;
 } OutputFile;
 

@@ -1,25 +1,19 @@
 #include "run/gate.h"
 
-#include <time.h>
+#include "base/machine.h"
 
 enum { RUNNING = -1 };
 
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
-
 int64_t gate_clock(const Gate *gate) {
     int64_t reading = gate->reading;
-    return reading == RUNNING ? now() - gate->origin : reading;
+    return reading == RUNNING ? machine_clock() - gate->origin : reading;
 }
 
 /* Every change ends here: it starts or stops the clock, and lets waiting workers look again. */
 static void leave_monitor(Gate *gate, bool wake) {
     bool runs = !gate->ended && (!gate->paused || gate->active > 0);
     if (runs && gate->reading != RUNNING) {
-        gate->origin = now() - gate->reading;
+        gate->origin = machine_clock() - gate->reading;
         gate->reading = RUNNING;
     } else if (!runs) {
         gate->reading = gate_clock(gate);
