@@ -69,14 +69,23 @@ class Terminal:
     def resize(self, columns, lines):
         self.tmux("resize-window", "-x", columns, "-y", lines)
 
+    def frame(self):
+        """The text, and whether it is whole: riffle rests its hidden cursor in the corner."""
+        cursor = "#{?cursor_flag,shown,#{cursor_x} #{cursor_y}}"
+        said = self.tmux("display-message", "-p", cursor, ";", "capture-pane", "-p")
+        place, screen = said.split("\n", 1)
+        return screen, place in ("shown", "0 0")
+
     def until(self, test, what="a condition"):
-        """Returns the first screen that passes `test`."""
+        """Returns the first whole screen that passes `test`."""
         deadline = time.monotonic() + PATIENCE
-        while not test(screen := self.text()):
+        while True:
+            screen, is_whole = self.frame()
+            if is_whole and test(screen):
+                return screen
             if time.monotonic() > deadline:
                 raise AssertionError(f"gave up waiting for {what}; the screen shows:\n{screen}")
             time.sleep(0.005)
-        return screen
 
     def wait(self, *texts):
         return self.until(lambda screen: all(text in screen for text in texts), repr(texts))

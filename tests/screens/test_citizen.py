@@ -91,7 +91,7 @@ class Citizen(ScreenTest):
             return before and before == status(pid, "switches.*")
 
         terminal.until(sleeps_on, "it to stop waking up")
-        terminal.text = lambda: ""
+        terminal.frame = lambda: ("", True)
         terminal.tmux("kill-server")
         terminal.until(lambda _: not status(pid, r"State:\s[^Z\s]"), "it to exit")
 

@@ -41,10 +41,9 @@ class Lessons(ScreenTest):
         terminal.press("Space")
         for size in reversed(SIZES):
             terminal.resize(*size)
-            # A screen may be caught half painted, so wait for what lies below the partitions.
-            texts = ("✔ done", "Output · 5,000,000 rows", "q quit")
-            screen = terminal.until(lambda screen: all(text in screen for text in texts)
-                                    and len(screen.splitlines()[-2]) == size[0], repr(texts))
+            screen = terminal.until(lambda screen: "✔ done" in screen and "q quit" in screen
+                                    and len(screen.splitlines()[-2]) == size[0])
+            self.assertIn("Output · 5,000,000 rows", screen)
             self.assertEqual(screen.count("✔ written"), 4)
 
     def test_one_arrow_leads_from_the_menu_through_a_lesson_and_back(self):

@@ -153,5 +153,6 @@ Rect draw_begin(void) {
 }
 
 void draw_end(void) {
+    move(0, 0); /* the hidden cursor rests here, which shows that a frame is whole */
     refresh();
 }
