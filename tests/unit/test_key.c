@@ -13,6 +13,7 @@
 #include "key/decimal.h"
 #include "key/unicode.h"
 #include "key_laws.h"
+#include "seeded.h"
 
 static Buffer encode(riffle_field field, const char *value) {
     Error error = {0};
@@ -233,7 +234,7 @@ static void shortcuts_agree_with_icu_on_every_character(void **state) {
 
 /* Fills a pattern in which # is any digit, often 0, then cuts it short or spoils it now and then.
  */
-static Bytes random_value(unsigned *seed, char text[256]) {
+static Bytes random_value(char text[256]) {
     static const char *const patterns[] = {"#######################",
                                            "-###################",
                                            "#.#######################",
@@ -249,28 +250,25 @@ static Bytes random_value(unsigned *seed, char text[256]) {
                                            "##.#K",
                                            "Az@[`{ file##.Z##",
                                            "e\u0301\u00C5\u212B\u1E9E\xFF\x01#"};
-    const char *pattern = patterns[(size_t)rand_r(seed) % COUNT_OF(patterns)];
+    const char *pattern = patterns[below(COUNT_OF(patterns))];
     size_t size = max_size(strlen(pattern), 1);
     for (size_t i = 0; i < size; i++)
-        text[i] = (char)(pattern[i] != '#'  ? pattern[i]
-                         : rand_r(seed) % 3 ? '0' + rand_r(seed) % 10
-                                            : '0');
-    if (rand_r(seed) % 4 == 0)
-        text[(size_t)rand_r(seed) % size] = " -.,:/+e\0"[rand_r(seed) % 9];
-    return (Bytes){text, rand_r(seed) % 2 ? size : (size_t)rand_r(seed) % size};
+        text[i] = (char)(pattern[i] != '#' ? pattern[i] : below(3) ? '0' + (int)below(10) : '0');
+    if (below(4) == 0)
+        text[below(size)] = " -.,:/+e\0"[below(9)];
+    return (Bytes){text, below(2) ? size : below(size)};
 }
 
 static void every_kind_keeps_the_laws(void **state) {
     (void)state;
-    unsigned seed = 1;
     char text[256] = "";
     for (int round = 0; round < 200000; round++) {
         riffle_field field = {.kind = (riffle_kind)(round % (RIFFLE_LEADING_SIZE + 1)),
-                              .column = (size_t)rand_r(&seed) % 2,
-                              .descending = rand_r(&seed) % 2,
-                              .ignore_case = rand_r(&seed) % 2,
-                              .decimal_comma = rand_r(&seed) % 4 == 0};
-        Bytes value = random_value(&seed, text);
+                              .column = below(2),
+                              .descending = below(2),
+                              .ignore_case = below(2),
+                              .decimal_comma = below(4) == 0};
+        Bytes value = random_value(text);
         const char *law = key_broken_law(&field, value);
         if (law)
             fail_msg("%s as %s: not so that %s", riffle_quote(value).text,
@@ -280,11 +278,10 @@ static void every_kind_keeps_the_laws(void **state) {
 
 static void small_decimals_agree_with_the_full_parser(void **state) {
     (void)state;
-    unsigned seed = 2;
     char text[256] = "";
     int accepted = 0;
     for (int round = 0; round < 100000; round++) {
-        Bytes value = random_value(&seed, text);
+        Bytes value = random_value(text);
         int64_t mantissa, expected;
         int scale;
         Decimal number;

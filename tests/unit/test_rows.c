@@ -8,15 +8,11 @@
 #include "base/scan.h"
 #include "input/cells.h"
 #include "input/quotes.h"
+#include "seeded.h"
 
 enum { MOST_TEXT = 20000, TRIALS = 600, VECTOR_TEXT = 8 * SCAN_BLOCK };
 
 static char text[MOST_TEXT + PADDING];
-static unsigned seed = 1;
-
-static size_t below(size_t limit) {
-    return (size_t)rand_r(&seed) % limit;
-}
 
 /* Turns nearly all quotes in the middle of a cell into letters, as in a sound table. */
 static void mend_quotes(size_t size) {

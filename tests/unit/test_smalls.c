@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "aggregate/smalls.h"
+#include "seeded.h"
 
 enum { CELLS = 37, ROOM = 32 };
 
@@ -25,24 +26,24 @@ static Small expected_small(const regex_t *plain, const char *text, SmallFormat 
 }
 
 /* Digits follow each cell, as they may in a row, to catch a read past its end. */
-static Bytes random_cell(char *room, unsigned *seed) {
+static Bytes random_cell(char *room) {
     static const char alphabet[] = "000112345678999..,-+e /\xb0";
-    size_t size = (size_t)rand_r(seed) % (rand_r(seed) % 4 ? 10 : 20);
+    size_t size = below(below(4) ? 10 : 20);
     memset(room, '7', ROOM);
     for (size_t i = 0; i < size; i++)
-        room[i] = alphabet[(size_t)rand_r(seed) % (rand_r(seed) % 2 ? 17 : sizeof alphabet - 1)];
-    if (rand_r(seed) % 4 == 0)
+        room[i] = alphabet[below(below(2) ? 17 : sizeof alphabet - 1)];
+    if (below(4) == 0)
         room[0] = '-';
     return (Bytes){room, size};
 }
 
-static size_t check_some_cells(const regex_t *plain, SmallFormat format, unsigned *seed) {
+static size_t check_some_cells(const regex_t *plain, SmallFormat format) {
     char rooms[CELLS][ROOM];
     Bytes cells[CELLS];
     Small smalls[CELLS][2];
-    size_t count = (size_t)rand_r(seed) % CELLS, read = 0;
+    size_t count = below(CELLS), read = 0;
     for (size_t i = 0; i < count; i++)
-        cells[i] = random_cell(rooms[i], seed);
+        cells[i] = random_cell(rooms[i]);
     bool all = smalls_read(cells, count, format, &smalls[0][0], 2);
     for (size_t i = 0; i < count; i++) {
         Small alone = small_read(cells[i], format);
@@ -57,7 +58,6 @@ static size_t check_some_cells(const regex_t *plain, SmallFormat format, unsigne
 
 static void just_the_plain_spellings_are_read(void **state) {
     (void)state;
-    unsigned seed = 1;
     size_t read = 0;
     for (int comma = 0; comma < 2; comma++) {
         regex_t plain;
@@ -66,7 +66,7 @@ static void just_the_plain_spellings_are_read(void **state) {
             REG_EXTENDED | REG_NOSUB));
         for (int round = 0; round < 4000; round++) {
             int largest_scale = round % 4 ? LARGEST_SCALE : round % 3 - 1;
-            read += check_some_cells(&plain, (SmallFormat){comma, largest_scale}, &seed);
+            read += check_some_cells(&plain, (SmallFormat){comma, largest_scale});
         }
         regfree(&plain);
     }

@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 
+#include "seeded.h"
 #include "shuffle/tree_node.h"
 
 enum { KEYS = 3001, LONGEST = 70, TRIALS = 120 };
@@ -12,11 +13,6 @@ enum { KEYS = 3001, LONGEST = 70, TRIALS = 120 };
 static char text[KEYS * LONGEST + PADDING];
 static Pair pairs[KEYS];
 static const Batch batch = {text, text, pairs, KEYS};
-static unsigned seed = 1;
-
-static size_t below(size_t limit) {
-    return (size_t)rand_r(&seed) % limit;
-}
 
 /* Like paths: each key follows an earlier one for a way. Many end near a word's edge. */
 static void make_keys(void) {

@@ -10,6 +10,7 @@
 #include <unicode/ustring.h>
 
 #include "base/places.h"
+#include "seeded.h"
 #include "words/chars.h"
 #include "words/words.h"
 
@@ -76,10 +77,6 @@ static const char *split_by_icu(UBreakIterator *breaker, Buffer *found, Bytes te
     return found->data;
 }
 
-static size_t pick(unsigned *seed, size_t count) {
-    return (size_t)rand_r(seed) % count;
-}
-
 static void add_character(Buffer *text, UChar32 code) {
     char bytes[8];
     UErrorCode status = U_ZERO_ERROR;
@@ -88,17 +85,16 @@ static void add_character(Buffer *text, UChar32 code) {
     riffle_append(text, riffle_string(u_strToUTF8(bytes, 8, NULL, units, -1, &status)));
 }
 
-static void assert_like_icu(int rounds, UChar32 (*draw)(unsigned *seed)) {
+static void assert_like_icu(int rounds, UChar32 (*draw)(void)) {
     Lexicon lexicon = {.keep_case = true};
     Buffer text = {0}, found = {0}, expected = {0};
     Splitter *splitter = words_new(&lexicon, note_words, &found);
     UErrorCode status = U_ZERO_ERROR;
     UBreakIterator *breaker = ubrk_open(UBRK_WORD, "", NULL, 0, &status);
-    unsigned seed = 1;
     for (int round = 1; round <= rounds; round++) {
         text.size = 0;
-        for (size_t left = pick(&seed, round % 500 ? 150 : 10000); left; left--)
-            add_character(&text, draw(&seed));
+        for (size_t left = below(round % 500 ? 150 : 10000); left; left--)
+            add_character(&text, draw());
         assert_string_equal(split(splitter, &found, buffer_bytes(&text)),
                             split_by_icu(breaker, &expected, buffer_bytes(&text)));
     }
@@ -109,20 +105,20 @@ static void assert_like_icu(int rounds, UChar32 (*draw)(unsigned *seed)) {
     riffle_buffer_free(&expected);
 }
 
-static UChar32 draw_ascii(unsigned *seed) {
+static UChar32 draw_ascii(void) {
     static const char common[] = "aaZZ0077__..,,;''\":@- \n";
-    return pick(seed, 4) ? common[pick(seed, sizeof common - 1)] : (UChar32)(1 + pick(seed, 127));
+    return below(4) ? common[below(sizeof common - 1)] : (UChar32)(1 + below(127));
 }
 
-static UChar32 draw_familiar(unsigned *seed) {
+static UChar32 draw_familiar(void) {
     static const UChar some[] = u"éÉßяЖλ’‘“”—…·，．：Ａ９٣٬‿"
                                 u"\u00a0\u202f\u0301\u00ad\u200d\u05d0中文のカ한ไท";
-    return pick(seed, 3) ? draw_ascii(seed) : some[pick(seed, COUNT_OF(some) - 1)];
+    return below(3) ? draw_ascii() : some[below(COUNT_OF(some) - 1)];
 }
 
-static UChar32 draw_any(unsigned *seed) {
-    UChar32 code = (UChar32)(1 + pick(seed, pick(seed, 2) ? 0x3400 : 0x20000));
-    return pick(seed, 4) || U_IS_SURROGATE((uint32_t)code) ? draw_ascii(seed) : code;
+static UChar32 draw_any(void) {
+    UChar32 code = (UChar32)(1 + below(below(2) ? 0x3400 : 0x20000));
+    return below(4) || U_IS_SURROGATE((uint32_t)code) ? draw_ascii() : code;
 }
 
 static void ascii_splits_as_icu_does(void **state) {
@@ -199,27 +195,26 @@ static bool is_separator(char byte) {
 }
 
 /* Runs of words' bytes and of separators, some longer than a block or two. */
-static void fill_with_runs(char *text, size_t size, unsigned *seed) {
+static void fill_with_runs(char *text, size_t size) {
     static const char letters[] = "ab\v\0\x08\x0e\x1f!\x89\xa0\xff", separators[] = " \t\n\r\f";
-    int longest = (int[]){1, 3, 12, 70, 200}[rand_r(seed) % 5];
-    for (size_t at = 0, left = 0, spaces = (size_t)rand_r(seed) % 2; at < size; at++, left--) {
+    size_t longest = (size_t[]){1, 3, 12, 70, 200}[below(5)];
+    for (size_t at = 0, left = 0, spaces = below(2); at < size; at++, left--) {
         if (!left) {
             spaces = !spaces;
-            left = 1 + (size_t)(rand_r(seed) % longest);
+            left = 1 + below(longest);
         }
         const char *choices = spaces ? separators : letters;
-        text[at] =
-            choices[(size_t)rand_r(seed) % ((spaces ? sizeof separators : sizeof letters) - 1)];
+        text[at] = choices[below((spaces ? sizeof separators : sizeof letters) - 1)];
     }
 }
 
 /* The text fills its allocation, so that ASan sees a read on either side of it. */
 static void the_word_reader_agrees_with_a_plain_loop(void **state) {
     (void)state;
-    for (unsigned round = 0, seed = 1; round < 20000; round++) {
+    for (unsigned round = 0; round < 20000; round++) {
         size_t size = 1 + round % 400;
         char *text = malloc(size);
-        fill_with_runs(text, size, &seed);
+        fill_with_runs(text, size);
         riffle_word_reader words = {.rest = {text, size}};
         Bytes word = {0};
         for (size_t start = 0, end; start < size; start = end + 1) {
@@ -242,12 +237,12 @@ static void the_word_reader_agrees_with_a_plain_loop(void **state) {
 static void places_are_listed_at_any_density(void **state) {
     (void)state;
     Buffer places = {0};
-    for (unsigned round = 0, seed = 1; round < 650; round++) {
+    for (unsigned round = 0; round < 650; round++) {
         uint64_t bitmap[10] = {0};
         uint32_t expected[COUNT_OF(bitmap) * 64];
         size_t blocks = 1 + round % COUNT_OF(bitmap), count = 0;
         for (unsigned bit = 0; bit < blocks * 64; bit++)
-            if ((unsigned)rand_r(&seed) % 64 < round / COUNT_OF(bitmap)) {
+            if (below(64) < round / COUNT_OF(bitmap)) {
                 bitmap[bit / 64] |= UINT64_C(1) << bit % 64;
                 expected[count++] = round + bit;
             }
