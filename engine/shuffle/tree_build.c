@@ -95,16 +95,18 @@ static void put_word(WordArray array, size_t at, Word word) {
 static bool plant_tree(Node *node, const Words *splitters, size_t count) {
     node->levels = bit_width(count);
     size_t size = (size_t)1 << node->levels;
-    uint64_t *room = malloc(4 * size * sizeof *room);
+    uint64_t *room = malloc((node->wide ? 4 : 2) * size * sizeof *room);
     if (!room)
         return false;
     node->firsts = (WordArray){room, room + size};
-    node->seconds = (WordArray){room + 2 * size, room + 3 * size};
+    if (node->wide)
+        node->seconds = (WordArray){room + 2 * size, room + 3 * size};
     for (size_t rank = 1; rank < size; rank++) {
         size_t at = (size + rank) >> (lowest_bit(rank) + 1);
         Words words = rank <= count ? splitters[rank - 1] : (Words){LAST_WORD, LAST_WORD};
         put_word(node->firsts, at, words.first);
-        put_word(node->seconds, at, words.second);
+        if (node->wide)
+            put_word(node->seconds, at, words.second);
     }
     return true;
 }
