@@ -33,20 +33,20 @@ AVX512_TWIN static void list_avx512(const uint64_t *bitmap, size_t blocks, uint3
 }
 #endif
 
-typedef uint32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint32_t FourPlaces __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* Four bits at a time, from a table. */
 ALWAYS_INLINE void list_dense(const uint64_t *bitmap, size_t blocks, uint32_t first,
                               uint32_t *next) {
-    static const Four set_bits[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
-                                      {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
-                                      {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    Four base = {first, first, first, first};
+    static const FourPlaces set_bits[16] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    FourPlaces base = {first, first, first, first};
     for (size_t i = 0; i < blocks; i++) {
         uint64_t bits = bitmap[i];
 #pragma GCC unroll 16
         for (size_t bit = 0; bit < SCAN_BLOCK; bit += 4, base += 4) {
-            *(Four *)next = base + set_bits[bits >> bit & 15];
+            *(FourPlaces *)next = base + set_bits[bits >> bit & 15];
             next += count_bits(bits >> bit & 15);
         }
     }

@@ -71,8 +71,8 @@ static void mark_words(const Window *window, bool has_returns) {
     }
 }
 
-typedef uint64_t Four __attribute__((vector_size(32), aligned(8), may_alias));
-#define FOUR_AT(bitmap, block) (*(Four *)((bitmap) + (block)))
+typedef uint64_t FourBlocks __attribute__((vector_size(32), aligned(8), may_alias));
+#define FOUR_AT(bitmap, block) (*(FourBlocks *)((bitmap) + (block)))
 #define ANY_OF(four) (((four)[0] | (four)[1] | (four)[2] | (four)[3]) != 0)
 
 /* Four blocks at a time, which may take in the spare words on either side of a bitmap. */
@@ -82,13 +82,13 @@ HOT_LOOP static void drop_quoted(RowScanner *scanner, const Window *shared) {
         FOUR_AT(window.breaks, i) = FOUR_AT(window.marks, i) | FOUR_AT(window.ends, i);
     bool misplaced = quotes_follow(&(QuoteState){0}, window.quotes, window.breaks, window.text.size,
                                    window.inside);
-    Four any_odd = {0}, any_stray = {0};
+    FourBlocks any_odd = {0}, any_stray = {0};
     for (size_t i = 0; i < window.blocks; i += 4) {
-        Four quotes = FOUR_AT(window.quotes, i), inside = FOUR_AT(window.inside, i);
-        Four closes = quotes & ~inside;
-        Four closes_before = FOUR_AT(window.quotes - 1, i) & ~FOUR_AT(window.inside - 1, i);
+        FourBlocks quotes = FOUR_AT(window.quotes, i), inside = FOUR_AT(window.inside, i);
+        FourBlocks closes = quotes & ~inside;
+        FourBlocks closes_before = FOUR_AT(window.quotes - 1, i) & ~FOUR_AT(window.inside - 1, i);
         /* A cell that goes on after a closing quote needs more than its outer quotes taken off. */
-        Four goes_on = (closes << 1 | closes_before >> 63) & ~FOUR_AT(window.breaks, i);
+        FourBlocks goes_on = (closes << 1 | closes_before >> 63) & ~FOUR_AT(window.breaks, i);
         FOUR_AT(window.marks, i) &= ~inside;
         FOUR_AT(window.ends, i) &= ~inside;
         FOUR_AT(window.odd, i) |= goes_on;

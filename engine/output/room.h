@@ -8,7 +8,7 @@
 #include "base/bytes.h"
 
 typedef struct {
-    uint64_t end; /* the file is no longer than this, or than what was written to it */
+    uint64_t end;       /* the file is no longer than this, or than what was written to it */
     int64_t overrun_ns; /* what the last few steps took beyond their worth */
     bool given_up;
 } Room;

@@ -2,19 +2,19 @@
 
 #include "base/tuning.h"
 
-typedef int64_t Four __attribute__((vector_size(32), aligned(8), may_alias));
+typedef int64_t FourEntries __attribute__((vector_size(32), aligned(8), may_alias));
 
 /* A few entries: each goes to the place given by how many others are smaller. */
 ALWAYS_INLINE void sort_by_counting(uint64_t *entries, uint64_t *spare, size_t count) {
     /* Vectors compare with sign, so the top bit is turned over on the way. */
     const uint64_t top = UINT64_C(1) << 63;
     for (size_t i = 0; i < count; i += 8) {
-        *(Four *)(spare + i) = *(Four *)(entries + i) ^ INT64_MIN;
-        *(Four *)(spare + i + 4) = *(Four *)(entries + i + 4) ^ INT64_MIN;
+        *(FourEntries *)(spare + i) = *(FourEntries *)(entries + i) ^ INT64_MIN;
+        *(FourEntries *)(spare + i + 4) = *(FourEntries *)(entries + i + 4) ^ INT64_MIN;
     }
     for (size_t i = 0; i < count; i += 8) {
-        Four own[2] = {*(Four *)(spare + i), *(Four *)(spare + i + 4)};
-        Four smaller[2] = {{0}, {0}};
+        FourEntries own[2] = {*(FourEntries *)(spare + i), *(FourEntries *)(spare + i + 4)};
+        FourEntries smaller[2] = {{0}, {0}};
         for (size_t other = 0; other < count; other++) {
             smaller[0] -= own[0] > (int64_t)spare[other];
             smaller[1] -= own[1] > (int64_t)spare[other];
@@ -33,10 +33,10 @@ ALWAYS_INLINE uint64_t unsettled_bits(const uint64_t *entries, size_t count) {
         ordered++;
     if (ordered == count)
         return 0;
-    Four some = {0};
+    FourEntries some = {0};
     size_t done = 0;
     for (; done + 4 <= count; done += 4)
-        some |= *(const Four *)(entries + done) ^ (int64_t)entries[0];
+        some |= *(const FourEntries *)(entries + done) ^ (int64_t)entries[0];
     uint64_t differing = (uint64_t)(some[0] | some[1] | some[2] | some[3]);
     for (; done < count; done++)
         differing |= entries[done] ^ entries[0];
