@@ -39,6 +39,8 @@ def parse_arguments():
     parser.add_argument("--repeats", type=int, default=3, help="take the median of this many runs")
     parser.add_argument("--scale", type=float, default=1, help="multiply each case's rows by this")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--folder", metavar="DIR", default="/dev/shm",
+                        help="where the inputs and outputs go (default: %(default)s)")
     parser.add_argument("--keep", metavar="DIR", type=Path, help="keep the inputs there, for reuse")
     parser.add_argument("--prepare", action="store_true", help="only make the inputs, for --keep")
     parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
@@ -176,7 +178,7 @@ def main():
     if options.keep:
         options.keep = options.keep.resolve()
         options.keep.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="riffle-bench-", dir="/dev/shm") as folder:
+    with tempfile.TemporaryDirectory(prefix="riffle-bench-", dir=options.folder) as folder:
         bench = Bench(options, Path(folder))
         if options.prepare:
             for case in options.chosen:
