@@ -51,8 +51,11 @@ static bool pays(Room *room, int64_t spent_ns) {
 void room_make(Room *room, int fd, uint64_t size) {
     while (size >= ROOM_AHEAD_FROM && room->end < size && !room->given_up) {
         int64_t start = machine_clock();
-        room->given_up = !add_room(fd, (off_t)room->end) || !pays(room, machine_clock() - start);
+        bool added = add_room(fd, (off_t)room->end);
         room->end += HUGE_PAGE;
+        room->given_up = !added || !pays(room, machine_clock() - start);
+        if (!added) /* what it did get may be the last space that the writes need */
+            room_trim(room, fd, size);
     }
 }
 

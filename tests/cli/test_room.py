@@ -1,10 +1,11 @@
 """A large output file is lengthened ahead of its writes. None of that room may be left in it."""
 
 import resource
+import subprocess
 import tempfile
 from pathlib import Path
 
-from support import TestCase, parts
+from support import RIFFLE, TIMEOUT, TestCase, parts
 
 KIB = 1 << 10
 MIB = 1 << 20
@@ -56,6 +57,20 @@ class RoomTest(TestCase):
             self.riffle("sort", "-o", folder / "out", "in",
                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
             self.assertTrue((folder / "out").read_bytes() == text)
+
+    def test_a_file_may_fill_its_file_system(self):
+        def in_a_small_tmpfs(*command):
+            script = 'mount -t tmpfs -o size=3m none small && "$@" && cat small/out'
+            return subprocess.run(["unshare", "-rm", "sh", "-c", script, "sh", *command],
+                                  cwd=self.dir, capture_output=True, timeout=TIMEOUT)
+
+        text = sorted_lines(3 * MIB)
+        self.write("in", text)
+        (self.dir / "small").mkdir()
+        if in_a_small_tmpfs("cp", "in", "small/out").stdout != text:
+            self.skipTest("this user may not mount a tmpfs")
+        result = in_a_small_tmpfs(RIFFLE, "sort", "-o", "small/out", "in")
+        self.assertTrue(result.stdout == text, result.stderr)
 
     def test_a_file_that_the_shell_opened_is_only_written_to(self):
         text = sorted_lines(MIB)
