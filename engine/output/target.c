@@ -105,6 +105,10 @@ bool target_open(Target *target, const char *path, Error *error) {
     return true;
 }
 
+int target_own_fd(const Target *target) {
+    return target->temporary.text[0] ? target->fd : -1;
+}
+
 bool target_write(Target *target, Bytes bytes, Error *error) {
     if (file_write(target->fd, bytes))
         return true;

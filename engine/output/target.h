@@ -20,6 +20,8 @@ typedef struct {
 } Target;
 
 bool target_open(Target *target, const char *path, Error *error); /* NULL: standard output */
+/* -1 if it is written in place: only a file that the run made may be read back or resized. */
+int target_own_fd(const Target *target);
 bool target_write(Target *target, Bytes bytes, Error *error);
 /* All that can fail for want of space, so that several targets can then be committed together. */
 bool target_finish(Target *target, Error *error);

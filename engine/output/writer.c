@@ -27,9 +27,7 @@ static bool start_browser(Writer *writer, Error *error) {
     const OutputFormat *format = &writer->format;
     int fd = -1;
     if (!format->sequence && !format->encoding.name)
-        fd = writer->directory.name             ? writer->directory.fd
-             : writer->target.temporary.text[0] ? writer->target.fd
-                                                : -1;
+        fd = writer->directory.name ? writer->directory.fd : target_own_fd(&writer->target);
     return browser_start(writer->browser, format->parts, fd,
                          writer->directory.name ? format->part_prefix : NULL, error);
 }
@@ -44,15 +42,15 @@ bool writer_begin(Writer *writer, OutputFormat format, Error *error) {
     return !writer->browser || start_browser(writer, error);
 }
 
-/* -1 unless the run made the file, and so may lengthen and shorten it. */
 static int own_fd(const Writer *writer, const OutputFile *file) {
-    return writer->target.temporary.text[0] ? writer->target.fd : file->fd;
+    return writer->directory.name ? file->fd : target_own_fd(&writer->target);
 }
 
 static bool put(Writer *writer, OutputFile *file, Bytes bytes, Error *error) {
     file->size += bytes.size;
-    if (own_fd(writer, file) >= 0)
-        room_make(&file->room, own_fd(writer, file), file->size);
+    int fd = own_fd(writer, file);
+    if (fd >= 0)
+        room_make(&file->room, fd, file->size);
     if (writer->directory.name)
         return file_write(file->fd, bytes) || error_system(error, "write", writer->directory.name);
     return target_write(&writer->target, bytes, error);
