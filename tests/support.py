@@ -1,6 +1,7 @@
 """What the Python tests share: the program under test, ways to run it, and the test data."""
 
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -42,6 +43,11 @@ def run(*args, input=b"", status=0, env=None, **options):
         said = (result.stderr or b"").decode(errors="replace")
         raise AssertionError(f"{command} exited with {result.returncode}, not {status}:\n{said}")
     return result
+
+
+def limit(kind, size):
+    """A `preexec_fn` that sets one of the resource limits."""
+    return lambda: resource.setrlimit(kind, (size, size))
 
 
 def parts(directory):

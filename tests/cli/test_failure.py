@@ -11,14 +11,10 @@ import time
 import unittest
 
 import support
-from support import parts
+from support import limit, parts
 
 LINES = b"".join(b"%d\n" % (n * 7919 % 300_007) for n in range(300_000))
 SORTED = b"".join(sorted(LINES.splitlines(keepends=True)))
-
-
-def limit(kind, size):
-    return lambda: resource.setrlimit(kind, (size, size))
 
 
 class Case(support.TestCase):

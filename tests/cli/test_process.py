@@ -79,8 +79,8 @@ class Process(support.TestCase):
         self.assertEqual(process.communicate(), (b"line\n", b""))
 
     def test_a_file_size_limit_is_an_error_not_a_kill(self):
-        message = self.error("sort", "-o", "out", input=b"line\n" * 10_000, preexec_fn=lambda:
-                             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+        message = self.error("sort", "-o", "out", input=b"line\n" * 10_000,
+                             preexec_fn=support.limit(resource.RLIMIT_FSIZE, 1000))
         self.assertIn("File too large", message)
         self.assertEqual(os.listdir(self.dir), [])
 

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from support import RIFFLE, TIMEOUT, TestCase, parts
+from support import RIFFLE, TIMEOUT, TestCase, limit, parts
 
 KIB = 1 << 10
 MIB = 1 << 20
@@ -52,10 +52,9 @@ class RoomTest(TestCase):
     def test_a_file_that_just_fits_is_written(self):
         text = sorted_lines(3 * MIB)
         self.write("in", text)
-        limit = (len(text), len(text))
         for folder in self.folders():
             self.riffle("sort", "-o", folder / "out", "in",
-                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+                        preexec_fn=limit(resource.RLIMIT_FSIZE, len(text)))
             self.assertTrue((folder / "out").read_bytes() == text)
 
     def test_a_file_may_fill_its_file_system(self):
